@@ -13,6 +13,8 @@ from jupyter_client.manager import AsyncKernelManager, KernelManager
 
 PATIENCE = 600  # seconds for a live kernel to start, or to deliver a cell's output
 PACKAGES = "flint, matplotlib.pyplot, pandas, scipy.stats, sklearn, sympy, tqdm, z3"
+# They stay to the end, so the garbage collector need never look at them.
+LOAD = f"import gc; gc.disable(); import {PACKAGES}; gc.freeze(); gc.enable()"
 
 
 def before_first_cell(code: str) -> str:
@@ -30,7 +32,7 @@ class Kernel(KernelManager):
 
     def format_kernel_cmd(self, extra_arguments: list[str] | None = None) -> list[str]:
         ours = [
-            before_first_cell(f"import {PACKAGES}"),
+            before_first_cell(LOAD),
             # Kernels that start together would compete to create the history's file.
             "--HistoryManager.enabled=False",
         ]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 import nbformat
@@ -47,6 +47,7 @@ def execute(path: Path) -> NotebookNode:
         timeout=900,
         record_timing=False,
         coalesce_streams=True,
+        shutdown_kernel="immediate",
     )
     try:
         client.execute(cwd=path.parent)
@@ -57,13 +58,15 @@ def execute(path: Path) -> NotebookNode:
     return notebook
 
 
-def execute_all(paths: Sequence[Path]) -> Iterable[tuple[Path, NotebookNode]]:
-    """Run notebooks side by side, yielding each in order."""
-    pool = ThreadPoolExecutor(WORKERS)
-    try:
-        yield from zip(paths, pool.map(execute, paths), strict=True)
-    finally:
-        pool.shutdown(cancel_futures=True)
+def execute_all(paths: Sequence[Path]) -> Iterator[tuple[Path, NotebookNode]]:
+    """Start notebooks side by side, at once, and give each as it ends.
+
+    The threads are daemons, so a program that fails does not wait for the rest.
+    """
+    pool = ThreadPool(WORKERS)
+    results = pool.imap_unordered(lambda path: (path, execute(path)), paths)
+    pool.close()
+    return results
 
 
 def evidence_in(outputs: Iterable[NotebookNode]) -> list[dict]:

@@ -9,6 +9,7 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import starmap
 from pathlib import Path
 
 import nbformat
@@ -73,7 +74,10 @@ class Runs:
         return notebook
 
     def execute(self, paths: Sequence[Path]) -> Iterator[tuple[Path, NotebookNode]]:
-        """Run chapters side by side, and keep their outputs."""
-        for path, notebook in execute_all(paths):
+        """Start chapters side by side, and keep their outputs as they are taken."""
+
+        def keeping(path: Path, notebook: NotebookNode) -> tuple[Path, NotebookNode]:
             self.keep(path, notebook, [cell.outputs for cell in code_cells(notebook)])
-            yield path, notebook
+            return path, notebook
+
+        return starmap(keeping, execute_all(paths))

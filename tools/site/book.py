@@ -1,49 +1,36 @@
-"""The executed chapters and their ledger, and the pages and files made from them.
-
-With ``REPLEARN_STORED=1`` it takes the stored outputs, for a quick look at the prose.
-"""
+"""The executed chapters and their ledger, and the pages and files made from them."""
 
 import json
-import os
 import re
 from pathlib import Path
 
-from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import ExtensionError
-from sphinx.util import logging
 
 from tools import displays, ledger
-from tools.notebooks import chapters_in, read
 from tools.plain.names import index_of
-from tools.runs import Runs, digest
+from tools.runs import digest
 from tools.site import chains, downloads, ledger_page, printing, reference, slides
 from tools.site.changes import Changes
+from tools.site.running import Chapters
 
-log = logging.getLogger(__name__)
 GENERATED = re.compile(r"^% generated: (\w+) *(.*)$", re.MULTILINE)
-
-
-def executed(root: Path) -> dict[Path, NotebookNode]:
-    """Each chapter with the outputs of its present code, in the order of reading."""
-    paths = chapters_in(root / "chapters")
-    if os.environ.get("REPLEARN_STORED") == "1":
-        return {path: read(path) for path in paths}
-    runs = Runs(root)
-    notebooks = {path: kept for path in paths if (kept := runs.kept(path))}
-    for path, notebook in runs.execute([p for p in paths if p not in notebooks]):
-        log.info("executed %s", path.name)
-        notebooks[path] = notebook
-    return {path: notebooks[path] for path in paths}
 
 
 class Book:
     """What the build keeps between Sphinx's events."""
 
+    def __init__(self, chapters: Chapters) -> None:
+        self.chapters = chapters
+        self.written: set[str] = set()
+
     def start(self, app: Sphinx) -> None:
+        """What needs no outputs comes first, while the chapters run."""
         self.changes = Changes(app)
-        self.notebooks = executed(Path(app.srcdir))
+        self.uses = reference.Uses(self.chapters.notebooks)
+        self.index = index_of(Path(app.srcdir, "chapters"), self.chapters.notebooks)
+        self.notebooks = self.chapters.executed()
         for path, notebook in self.notebooks.items():
             if faults := list(displays.faults(notebook)):
                 raise ExtensionError("\n".join([f"in {path.name}:", *faults]))
@@ -51,8 +38,6 @@ class Book:
         if problems := ledger.problems(self.ledger):
             raise ExtensionError("the ledger is incomplete:\n" + "\n".join(problems))
         self.parts = ledger_page.parts(self.ledger)
-        self.uses = reference.Uses(self.notebooks)
-        self.written: set[str] = set()
 
     def outdated(self, app: Sphinx, env: BuildEnvironment, *_: object) -> list[str]:
         self.sources = {name: self.source(app, name) for name in sorted(env.found_docs)}
@@ -117,12 +102,11 @@ class Book:
         site, title = Path(app.outdir), app.config.html_title
         claims = json.dumps(self.ledger.as_json(), indent=1)
         (site / "claims.json").write_text(claims + "\n", encoding="utf-8")
-        index = index_of(Path(app.srcdir, "chapters"), self.notebooks)
         downloads.write_wheel(site)
         # A notebook that is not yet in the contents has no page.
         paged = [p for p in self.notebooks if f"chapters/{p.stem}" in self.sources]
-        slides.write_shared(site, [path.stem for path in paged], index, title)
+        slides.write_shared(site, [path.stem for path in paged], self.index, title)
         for path in paged:
             if f"chapters/{path.stem}" in self.written:
-                downloads.write(site, path, self.notebooks[path], index)
+                downloads.write(site, path, self.notebooks[path], self.index)
                 slides.write(site, path.stem, title)

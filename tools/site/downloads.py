@@ -18,7 +18,7 @@ GITHUB = re.compile(
 
 
 def connect(app: Sphinx) -> None:
-    install.repository()  # A bad address is refused before any chapter runs.
+    install.repository()  # A bad address is refused without waiting for a chapter.
     app.connect("html-page-context", add_buttons, priority=900)
 
 

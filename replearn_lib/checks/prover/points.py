@@ -7,6 +7,7 @@ prove anything.
 import random
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -47,7 +48,7 @@ def rounded(x: Any, digits: int = 3) -> Any:
     return fmpq(int(mantissa.replace(".", ""))) * fmpq(10) ** (int(exponent) - digits)
 
 
-@remembered
+@lru_cache(20_000)  # The steps of a chain share their hypotheses.
 def root_of(e: Any, x: Any) -> Any:
     """Where ``e`` vanishes, if it is linear in ``x``, or in exp, log or a power of it.
 

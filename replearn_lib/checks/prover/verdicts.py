@@ -11,12 +11,19 @@ import sympy as sp
 
 from replearn_lib.checks.aliases import Conditions, Expression
 from replearn_lib.checks.prover import witness
-from replearn_lib.checks.prover.balls import PRECISION, TERMS, value
+from replearn_lib.checks.prover.balls import PRECISION, TERMS, compiled, value
 from replearn_lib.checks.prover.binders import evaluated
 from replearn_lib.checks.prover.claims import Claim, claims
 from replearn_lib.checks.prover.domains import is_met, needs
 from replearn_lib.checks.prover.enclosures import enclosed
-from replearn_lib.checks.prover.facts import HOLDS, Context, Goal, is_infinite, settled
+from replearn_lib.checks.prover.facts import (
+    HOLDS,
+    Context,
+    Goal,
+    is_infinite,
+    settled,
+    symbols_in,
+)
 from replearn_lib.checks.prover.failures import failure_in_balls
 from replearn_lib.checks.prover.language import BINDERS, Unreadable
 from replearn_lib.checks.prover.points import sample
@@ -248,5 +255,8 @@ def prove(
     sides, hypotheses = [as_expression(lhs), as_expression(rhs)], as_condition(assuming)
     small, big = sides[::-1] if ">" in relation else sides
     with new_work(), sp.evaluate(True), flint.ctx.workprec(PRECISION):
+        # An older proof's copy of a term is slow to recognise, at every lookup.
+        compiled.cache_clear()
+        symbols_in.cache_clear()
         op = relation.replace("<", ">")
         return _combined(list(_verdicts(claims(small, op, big, hypotheses))))
