@@ -5,8 +5,6 @@ from typing import TypeVar
 import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator, clone
-from sklearn.linear_model import ridge_regression
-from sklearn.naive_bayes import MultinomialNB
 from sklearn.preprocessing import normalize
 from sklearn.utils import get_tags
 
@@ -22,8 +20,9 @@ def naive_bayes(task: Task) -> Learner:
     X = drop_unrated(task.X[task.panel])[0]
 
     def learn(train: np.ndarray, y: np.ndarray) -> np.ndarray:
-        weights = _equalising_weights(y, task.k)
-        return MultinomialNB().fit(X[train], y, weights).predict_joint_log_proba(X)
+        members = np.eye(task.k)[y] * _equalising_weights(y, task.k)[:, None]
+        counts = X[train].T @ members + 1
+        return X @ np.log(counts / counts.sum(axis=0))
 
     return learn
 
@@ -52,13 +51,21 @@ def linear_learner(features: Features, k: int) -> Learner:
     def learn(train: np.ndarray, y: np.ndarray) -> np.ndarray:
         side = min(y.size, rows.shape[1])
         require_memory(f"a linear model on {y.size:,} labels", 32 * side**2)
-        weights = _equalising_weights(y, k)
-        w = ridge_regression(
-            rows[train], np.eye(k)[y], penalty, sample_weight=weights, solver="cholesky"
-        )
-        return rows @ w.T
+        penalties = penalty / _equalising_weights(y, k)
+        return rows @ _ridge(rows[train], np.eye(k)[y], penalties)
 
     return learn
+
+
+def _ridge(A: Features, Y: np.ndarray, penalties: np.ndarray) -> np.ndarray:
+    """The W that minimises |W|^2 + sum_i |A_i W - Y_i|^2 / penalties_i.
+
+    It solves a system in the rows or in the columns, whichever are fewer.
+    """
+    if A.shape[0] < A.shape[1]:
+        return A.T @ np.linalg.solve(A @ A.T + np.diag(penalties), Y)
+    B = A.T / penalties
+    return np.linalg.solve(B @ A + np.eye(A.shape[1]), B @ Y)
 
 
 def any_classifier(estimator: BaseEstimator, task: Task) -> Learner:

@@ -39,6 +39,7 @@ class Lead(NamedTuple):
 
 def credit(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
     """For each user, the chance that a class of largest score is her own."""
+    scores = np.asfortranarray(scores)  # Rows are short, so go column by column.
     best = np.isclose(scores, scores.max(axis=1, keepdims=True), rtol=1e-9, atol=0)
     return best[np.arange(y.size), y] / best.sum(axis=1)
 

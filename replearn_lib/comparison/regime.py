@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import safe_sparse_dot
 
 from replearn_lib.models.matrices import MatrixLike, as_indicator, drop_unrated
 from replearn_lib.seeding import Seed
@@ -107,8 +108,9 @@ def find_regime(X: MatrixLike, rng: Seed = 0) -> Regime:
     shares = normalize(X, "l1")
     matches = float(np.sum(shares.sum(axis=0) ** 2 - (shares**2).sum(axis=0)))
     effective = n * (n - 1) / matches if X.nnz > X.shape[1] else math.inf
-    sample = X[np.random.default_rng(rng).permutation(n)[:SAMPLE]]
+    sample = X[np.random.default_rng(rng).permutation(n)[:SAMPLE]].astype(np.float32)
     size = sample.shape[0]
-    met = ((sample @ sample.T).nnz - size) / (size * (size - 1))
+    overlaps = safe_sparse_dot(sample, sample.T, dense_output=True)
+    met = int(np.count_nonzero(overlaps) - size) / (size * (size - 1))
     T = float(np.median(np.diff(X.indptr)))
     return Regime(n, X.shape[1], X.nnz, T, effective, met)

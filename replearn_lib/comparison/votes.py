@@ -5,10 +5,12 @@ import warnings
 import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import safe_sparse_dot
 
 from replearn_lib.comparison.task import Learner, Task
 from replearn_lib.models.matrices import drop_unrated
 from replearn_lib.neighbours.spectral import normalised_adjacency
+from replearn_lib.neighbours.spreading import _spread
 
 VOTERS = 5
 LINKS, DAMPING, STEPS = 10, 0.9, 10
@@ -33,7 +35,7 @@ def cosine_vote(task: Task) -> Learner:
         last, step, scores = min(VOTERS, y.size), max(1, BLOCK // y.size), []
         for start in range(0, X.shape[0], step):
             # A user's own length scales her whole row, and so changes no vote.
-            near = (X[start : start + step] @ voters).toarray()
+            near = safe_sparse_dot(X[start : start + step], voters, dense_output=True)
             near /= lengths[train]
             near *= near >= np.sort(near)[:, [-last]] * (1 - 1e-9)
             scores.append(near @ ballots)
@@ -52,10 +54,9 @@ def label_spreading(task: Task) -> Learner:
     step = (DAMPING * normalised_adjacency(graph)).astype(np.float32)
 
     def learn(train: np.ndarray, y: np.ndarray) -> np.ndarray:
-        scores = seeds = np.zeros((step.shape[0], task.k), dtype=np.float32)
+        seeds = np.zeros((step.shape[0], task.k), dtype=np.float32)
         seeds[task.panel[train], y] = 1
-        for _ in range(STEPS):
-            scores = seeds + step @ scores
+        scores = _spread(step, seeds, STEPS)
         return scores[task.panel] / scores.sum(axis=0, dtype=float)
 
     return learn

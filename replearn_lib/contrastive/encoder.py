@@ -5,9 +5,10 @@ from typing import Self
 
 import numpy as np
 from scipy import sparse
+from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
-from replearn_lib.contrastive.pairs import split_views
+from replearn_lib.contrastive.pairs import _deal
 from replearn_lib.contrastive.sample_losses import (
     _batch_loss,
     _Loss,
@@ -124,7 +125,7 @@ class ContrastiveEncoder(_EncoderOfCounts):
 
         def on_a_new_batch(W: np.ndarray) -> tuple[float, np.ndarray]:
             batch = users[rng.integers(users.shape[0], size=size)]
-            return _loss_and_gradient(W, *split_views(batch, rng), loss, K)
+            return _loss_and_gradient(W, _deal(batch, rng), loss, K)
 
         start = rng.normal(scale=0.1, size=(movies.size, d))
         self.vectors_, self.loss_curve_ = _adam(on_a_new_batch, start, steps, rate)
@@ -146,7 +147,7 @@ class ContrastiveEncoder(_EncoderOfCounts):
         check_is_fitted(self, "vectors_")
         counts = self._counts(X, reset=False).ceil()
         _require_room_for_codes(counts.shape[0], self._n_features_out, copies=1)
-        return _shares(_columns(counts, self.movies_)) @ self.vectors_
+        return normalize(_columns(counts, self.movies_), "l1") @ self.vectors_
 
 
 def _with_two_views(X: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
@@ -160,22 +161,13 @@ def _with_two_views(X: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
     return drop_unrated(X[enough])
 
 
-def _shares(X: sparse.csr_array) -> sparse.csr_array:
-    """Each row divided by its sum."""
-    totals = np.repeat(X.sum(axis=1), np.diff(X.indptr))
-    return sparse.csr_array((X.data / totals, X.indices, X.indptr), shape=X.shape)
-
-
 def _loss_and_gradient(
-    W: np.ndarray,
-    first: sparse.csr_array,
-    second: sparse.csr_array,
-    loss: _Loss,
-    K: int,
+    W: np.ndarray, views: sparse.coo_array, loss: _Loss, K: int
 ) -> tuple[float, np.ndarray]:
-    A, B = _shares(first), _shares(second)
-    value, d_first, d_second = _batch_loss(A @ W, B @ W, loss, K)
-    return value, A.T @ d_first + B.T @ d_second
+    """``views`` has all the first halves, and then all the second."""
+    sizes = np.bincount(views.row)[:, None]
+    value, *slopes = _batch_loss(*np.split(views @ W / sizes, 2), loss, K)
+    return value, views.T @ (np.vstack(slopes) / sizes)
 
 
 def _adam(

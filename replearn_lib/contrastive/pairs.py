@@ -45,16 +45,21 @@ def split_views(X: MatrixLike, rng: Seed) -> tuple[sparse.csr_array, sparse.csr_
     if (X.data < 0).any() or (X.data % 1).any():
         raise ValueError("X must be a users-by-movies matrix of whole counts")
     require_memory("dealing these ratings", 48 * X.data.sum(dtype=float))
-    X = X.astype(np.int64)
-    entries = np.repeat(np.arange(X.nnz), X.data)
-    users = np.repeat(np.arange(X.shape[0]), X.sum(axis=1))
+    views, n = _deal(X, rng).tocsr(), X.shape[0]
+    return views[:n], views[n:]
+
+
+def _deal(X: sparse.csr_array, rng: np.random.Generator) -> sparse.coo_array:
+    """A 1 for each rating. Of n users, user i has her halves in rows i and n + i."""
+    n, counts = X.shape[0], X.data.astype(np.int64)
+    users = np.repeat(np.arange(n, dtype=X.indptr.dtype), np.diff(X.indptr))
+    users, movies = users.repeat(counts), X.indices.repeat(counts)
     # Shuffle within each user, then deal in turn, starting with either half.
-    shuffled = entries[np.argsort(2 * users + rng.random(users.size))]
-    turn = np.arange(users.size) + rng.integers(2, size=X.shape[0])[users]
-    first = X.copy()
-    first.data = np.bincount(shuffled[turn % 2 == 0], minlength=X.nnz)
-    first.eliminate_zeros()
-    return first, X - first
+    movies = movies[np.argsort(2 * users + rng.random(users.size))]
+    turn = np.arange(users.size) + rng.integers(2, size=n)[users]
+    rows = np.where(turn & 1, n + users, users)
+    shape = 2 * n, X.shape[1]
+    return sparse.coo_array((np.ones_like(turn), (rows, movies)), shape=shape)
 
 
 @dataclass(frozen=True, eq=False)

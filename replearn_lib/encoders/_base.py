@@ -55,6 +55,8 @@ def _as_table(values: Table, name: str) -> np.ndarray:
 
 def _columns(X: sparse.csr_array, movies: np.ndarray) -> sparse.csr_array:
     """X[:, movies] for increasing movies, at a cost that ignores the catalogue."""
+    if X.shape[1] <= X.nnz:
+        return X[:, movies]
     places = np.searchsorted(movies, X.indices)
     kept = np.append(movies, -1)[places] == X.indices
     starts = np.append(0, np.cumsum(kept))[X.indptr]

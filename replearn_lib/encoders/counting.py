@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from sklearn.utils.validation import check_is_fitted
 
-from replearn_lib.encoders._base import _Encoder
+from replearn_lib.encoders._base import _columns, _Encoder
 from replearn_lib.encoders.degeneracy import _diagnose_groups, _report
 from replearn_lib.models.matrices import (
     MatrixLike,
@@ -127,11 +127,9 @@ class CountingEncoder(_Encoder):
 
     def _groups_of(self, X: sparse.csr_array) -> np.ndarray:
         """Each user's first group, or -1."""
-        users, movies = X.nonzero()
-        places = np.searchsorted(self.movies_, movies)
-        known = np.append(self.movies_, -1)[places] == movies
+        users, places = _columns(X, self.movies_).nonzero()
         first = np.full(X.shape[0], self.n_groups_, dtype=np.int32)
-        np.minimum.at(first, users[known], self.groups_[places[known]])
+        np.minimum.at(first, users, self.groups_[places])
         return np.where(first < self.n_groups_, first, -1)
 
     def _fault(self, X: sparse.csr_array) -> str | None:

@@ -50,8 +50,14 @@ def spread_labels(
     [0, 0, 1, 1]
     """
     step = require_real("damping", damping, 0, 1) * normalised_adjacency(adjacency)
-    scores = seeds = _indicators(labels, step.shape[0], k)
-    for _ in range(require_integer("steps", steps)):
+    seeds = _indicators(labels, step.shape[0], k)
+    return _spread(step, seeds, require_integer("steps", steps))
+
+
+def _spread(step: sparse.csr_array, seeds: np.ndarray, steps: int) -> np.ndarray:
+    """The sum of step^t seeds over t <= steps."""
+    scores = seeds
+    for _ in range(steps):
         scores = seeds + step @ scores
     return scores
 

@@ -5,7 +5,9 @@ import pytest
 from scipy import sparse
 from sklearn.linear_model import RidgeClassifier
 from sklearn.metrics.pairwise import cosine_similarity
+from sklearn.naive_bayes import MultinomialNB
 from sklearn.preprocessing import normalize
+from sklearn.utils.class_weight import compute_sample_weight
 
 from replearn_lib import SharedCoreModel, compare
 from replearn_lib.comparison import METHODS, Task, votes
@@ -73,9 +75,9 @@ def test_label_spreading_is_the_librarys():
 
 
 def test_naive_bayes_weighs_the_classes_alike():
-    counts = 10 * class_means(KNOWN.T).T + 1
-    expected = ROWS @ np.log(normalize(counts, "l1")).T + np.log(1 / 3)
-    assert np.allclose(scores("naive Bayes"), expected)
+    weights = compute_sample_weight("balanced", Y)
+    expected = MultinomialNB().fit(KNOWN, Y, weights).predict_joint_log_proba(ROWS)
+    assert np.allclose(scores("naive Bayes") + np.log(1 / 3), expected)
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])

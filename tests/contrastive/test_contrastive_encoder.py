@@ -47,11 +47,11 @@ def test_values_follow_the_definitions(loss, K):
 @pytest.mark.parametrize("K", [2, 7])
 @pytest.mark.parametrize("loss", _LOSSES)
 def test_gradients_match_finite_differences(loss, K):
-    views = split_views(X[:7], 0)
+    views = sparse.vstack(split_views(X[:7], 0), format="coo")
     W = 2 * np.random.default_rng(0).normal(size=(X.shape[1], 2))
 
     def at(w):
-        return _loss_and_gradient(w.reshape(W.shape), *views, _LOSSES[loss], K)
+        return _loss_and_gradient(w.reshape(W.shape), views, _LOSSES[loss], K)
 
     slopes = optimize.approx_fprime(W.ravel(), lambda w: at(w)[0])
     assert np.abs(slopes).max() > 0.01
