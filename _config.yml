@@ -5,7 +5,7 @@ only_build_toc_files: true
 exclude_patterns: [".*", _build, assignments, benchmarks, docs, lab, tests]
 
 execute:
-  # tools/site/book.py executes the chapters, several at a time, and hands Sphinx the
+  # tools/site/running.py executes the chapters, several at a time, and Sphinx gets the
   # results. myst-nb runs them one by one, and its cache overlooks the library.
   execute_notebooks: "off"
   stderr_output: error

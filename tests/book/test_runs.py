@@ -1,9 +1,13 @@
 """Kept outputs are used only while nothing that they depend on has changed."""
 
+import subprocess
+import sys
+
 import nbformat
 import pytest
 from nbformat import v4
 
+from tools.notebooks import ROOT
 from tools.runs import Runs
 
 OUTPUT = v4.new_output("execute_result", {"text/plain": "2"}, execution_count=7)
@@ -48,3 +52,17 @@ def test_nor_does_a_change_to_the_library_or_its_versions(chapter, file):
 def test_nor_another_seed(chapter, monkeypatch):
     monkeypatch.setenv("REPLEARN_SEED", "1")
     assert Runs(chapter.parent).kept(chapter) is None
+
+
+def test_a_failure_names_its_chapter_and_does_not_wait_for_the_others(tmp_path):
+    bad, endless = tmp_path / "01_bad.ipynb", tmp_path / "02_endless.ipynb"
+    write(bad, code="1 / 0")
+    write(endless, code="import signal; signal.pause()")
+    program = (
+        "import pathlib, sys; from tools.notebooks import execute_all;"
+        "list(execute_all([*map(pathlib.Path, sys.argv[1:])]))"
+    )
+    command = [sys.executable, "-c", program, bad, endless]
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, timeout=600)
+    assert result.returncode == 1
+    assert b"while executing 01_bad.ipynb" in result.stderr
