@@ -166,7 +166,8 @@ def _loss_and_gradient(
 ) -> tuple[float, np.ndarray]:
     """``views`` has all the first halves, and then all the second."""
     sizes = np.bincount(views.row)[:, None]
-    value, *slopes = _batch_loss(*np.split(views @ W / sizes, 2), loss, K)
+    first, second = np.split(views @ W / sizes, 2)
+    value, *slopes = _batch_loss(first, second, loss, K)
     return value, views.T @ (np.vstack(slopes) / sizes)
 
 
