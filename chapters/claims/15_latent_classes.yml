@@ -13,4 +13,5 @@ claims:
   - id: many-negatives
     title: With many negatives, collisions fill the loss
 equivalent_faults:
-  "split_views: rng.integers(2, size=X.shape[0]) -> np.minimum(rng.integers(2, size=X.shape[0]), [...]": Chooses the half that is dealt to first. Every user here has an even number of ratings, so the halves have the same law either way.
+  "_deal: 2 * users -> users": The random keys are below 1, so the users stay apart. The factor only guards against a sum that rounds up.
+  "_deal: rng.random(users.size) -> np.minimum(rng.random(users.size), rng.random(users.size))": Independent keys of any one continuous law give a uniform shuffle.
