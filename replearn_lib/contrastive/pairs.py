@@ -44,13 +44,13 @@ def split_views(X: MatrixLike, rng: Seed) -> tuple[sparse.csr_array, sparse.csr_
     rng, X = np.random.default_rng(rng), as_matrix(X)
     if (X.data < 0).any() or (X.data % 1).any():
         raise ValueError("X must be a users-by-movies matrix of whole counts")
-    require_memory("dealing these ratings", 48 * X.data.sum(dtype=float))
     views, n = _deal(X, rng).tocsr(), X.shape[0]
     return views[:n], views[n:]
 
 
 def _deal(X: sparse.csr_array, rng: np.random.Generator) -> sparse.coo_array:
     """A 1 for each rating. Of n users, user i has her halves in rows i and n + i."""
+    require_memory("dealing these ratings", 48 * X.data.sum(dtype=float))
     n, counts = X.shape[0], X.data.astype(np.int64)
     users = np.repeat(np.arange(n, dtype=X.indptr.dtype), np.diff(X.indptr))
     users, movies = users.repeat(counts), X.indices.repeat(counts)

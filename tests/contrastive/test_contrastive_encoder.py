@@ -147,6 +147,8 @@ def test_bad_batches_are_refused():
         batch_loss(np.eye(3), np.eye(3), K=4)
     with pytest.raises(TooLarge):
         ContrastiveEncoder(batch_size=10**10).fit(X)
+    with pytest.raises(TooLarge, match="dealing these ratings"):
+        ContrastiveEncoder().fit([[10**12, 1], [1, 10**12]])
 
 
 def test_the_optimiser_takes_the_steps_of_scikit_learns_adam():
