@@ -52,8 +52,7 @@ def _deal(X: sparse.csr_array, rng: np.random.Generator) -> sparse.coo_array:
     """A 1 for each rating. Of n users, user i has her halves in rows i and n + i."""
     require_memory("dealing these ratings", 48 * X.data.sum(dtype=float))
     n, counts = X.shape[0], X.data.astype(np.int64)
-    users = np.repeat(np.arange(n, dtype=X.indptr.dtype), np.diff(X.indptr))
-    users, movies = users.repeat(counts), X.indices.repeat(counts)
+    users, movies = (index.repeat(counts) for index in X.tocoo().coords)
     # Shuffle within each user, then deal in turn, starting with either half.
     movies = movies[np.argsort(2 * users + rng.random(users.size))]
     turn = np.arange(users.size) + rng.integers(2, size=n)[users]

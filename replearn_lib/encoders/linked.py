@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 from sklearn.utils.validation import check_is_fitted
 
-from replearn_lib.encoders._base import _Encoder, _require_room_for_codes
+from replearn_lib.encoders._base import _columns, _Encoder, _require_room_for_codes
 from replearn_lib.encoders.cooccurrence import pair_counts
 from replearn_lib.encoders.degeneracy import _diagnose_groups, _report
 from replearn_lib.models.matrices import MatrixLike, as_indicator, validate_matrix
@@ -110,10 +110,8 @@ class PairCountEncoder(_Encoder):
         return codes.toarray()
 
     def _encode(self, X: sparse.csr_array) -> sparse.csr_array:
-        users, movies = X.nonzero()
-        known = np.isin(movies, self.movies_)
-        genres = self.labels_[np.searchsorted(self.movies_, movies[known])]
-        rated = np.ones(genres.size), (users[known], genres)
+        users, places = _columns(X, self.movies_).nonzero()
+        rated = np.ones(users.size), (users, self.labels_[places])
         shape = X.shape[0], self._n_features_out
         return as_indicator(sparse.coo_array(rated, shape=shape)).astype(float)
 
