@@ -23,7 +23,7 @@ help:
 
 book: ## Execute the chapters that a change reaches, and build _build/html
 	$(call install,$(BOOK))
-	$(BIN)/jupyter-book build . -W --keep-going
+	$(BIN)/python -m tools.site
 
 preview: ## Build the site from stored outputs, executing nothing
 	$(call install,$(BOOK))

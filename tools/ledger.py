@@ -124,6 +124,13 @@ def listed_for(chapter: Path) -> dict:
 
 def build(notebooks: Mapping[Path, NotebookNode]) -> Ledger:
     """The ledger of some executed chapters."""
+    ledger = without_evidence(notebooks)
+    add_evidence(ledger, notebooks)
+    return ledger
+
+
+def without_evidence(notebooks: Mapping[Path, NotebookNode]) -> Ledger:
+    """The claims and the pages, which need no chapter to have run."""
     ledger = Ledger()
     for path, notebook in notebooks.items():
         listed = listed_for(path)
@@ -136,6 +143,12 @@ def build(notebooks: Mapping[Path, NotebookNode]) -> Ledger:
         ledger.open_problems += [(path.stem, text) for text in listed.get("open", [])]
         ledger.titles[path.stem] = notebook.cells[0].source.split("\n")[0].lstrip("# ")
         ledger.pages[path.stem] = read_page(notebook)
+    return ledger
+
+
+def add_evidence(ledger: Ledger, notebooks: Mapping[Path, NotebookNode]) -> None:
+    """Give each claim its records, and the claims that it rests on."""
+    for path, notebook in notebooks.items():
         ledger.records += [
             {**record, "chapter": path.stem, "cell": number}
             for number, cell in enumerate(notebook.cells)
@@ -144,7 +157,6 @@ def build(notebooks: Mapping[Path, NotebookNode]) -> Ledger:
     for claim in ledger.claims.values():
         claim.records = [r for r in ledger.records if claim.id in r["claims"]]
         claim.rests_on = grounds_of(claim, ledger)
-    return ledger
 
 
 def grounds_of(claim: Claim, ledger: Ledger) -> list[str]:

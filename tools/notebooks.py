@@ -9,7 +9,8 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from tools.kernel import PATIENCE, AsyncKernel
+from tools.head_start import unused_kernel
+from tools.kernel import PATIENCE
 
 ROOT = Path(__file__).resolve().parents[1]
 CHAPTERS = ROOT / "chapters"
@@ -41,7 +42,7 @@ def execute(path: Path) -> NotebookNode:
     notebook = read(path)
     client = NotebookClient(
         notebook,
-        kernel_manager_class=AsyncKernel,
+        km=unused_kernel(path.parent),
         startup_timeout=PATIENCE,
         iopub_timeout=PATIENCE,
         timeout=900,
@@ -50,7 +51,7 @@ def execute(path: Path) -> NotebookNode:
         shutdown_kernel="immediate",
     )
     try:
-        client.execute(cwd=path.parent)
+        client.execute(cwd=path.parent, cleanup_kc=True)
     except Exception as error:
         error.add_note(f"while executing {path.name}")
         raise

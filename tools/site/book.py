@@ -30,11 +30,12 @@ class Book:
         self.changes = Changes(app)
         self.uses = reference.Uses(self.chapters.notebooks)
         self.index = index_of(Path(app.srcdir, "chapters"), self.chapters.notebooks)
+        self.ledger = ledger.without_evidence(self.chapters.notebooks)
         self.notebooks = self.chapters.executed()
         for path, notebook in self.notebooks.items():
             if faults := list(displays.faults(notebook)):
                 raise ExtensionError("\n".join([f"in {path.name}:", *faults]))
-        self.ledger = ledger.build(self.notebooks)
+        ledger.add_evidence(self.ledger, self.notebooks)
         if problems := ledger.problems(self.ledger):
             raise ExtensionError("the ledger is incomplete:\n" + "\n".join(problems))
         self.parts = ledger_page.parts(self.ledger)

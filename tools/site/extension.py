@@ -12,7 +12,7 @@ from tools.site.running import Chapters
 
 def setup(app: Sphinx) -> dict[str, bool]:
     # The pages are millions of nodes. Seeking garbage among them takes seconds.
-    gc.set_threshold(1_000_000)
+    gc.set_threshold(2_000_000)
     atexit.register(gc.freeze)
     chapters = Chapters(Path(app.srcdir))
     # Only now, since it imports the library, which takes seconds.

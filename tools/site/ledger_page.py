@@ -1,10 +1,9 @@
 """The generated parts of the ledger page, as MyST Markdown."""
 
-import copy
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from nbformat import NotebookNode, v4
+from nbformat import NotebookNode, from_dict, v4
 
 from tools.ledger import (
     VERDICTS,
@@ -111,7 +110,7 @@ def with_anchors(notebook: NotebookNode, chapter: str, ledger: Ledger) -> Notebo
         if claim.chapter == chapter
         for label, cell in counterexamples(claim).items()
     ]
-    notebook = copy.deepcopy(notebook)
+    notebook = from_dict(notebook)  # A deep copy, and a quick one.
     for cell, label in sorted(anchors, reverse=True):
         notebook.cells.insert(cell, v4.new_markdown_cell(f"({label})="))
     return notebook
