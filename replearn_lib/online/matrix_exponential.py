@@ -4,16 +4,10 @@ import math
 from itertools import pairwise
 
 import numpy as np
-from numpy.polynomial import chebyshev
-from scipy import special
 
+from replearn_lib.online._polynomial import _corner, _exp_series, _precision
 from replearn_lib.online.game import MatrixForecaster
-from replearn_lib.parameters import (
-    NotConverged,
-    require_integer,
-    require_memory,
-    require_positive,
-)
+from replearn_lib.parameters import require_integer, require_memory, require_positive
 
 
 class MatrixExponentialForecaster(MatrixForecaster):
@@ -32,6 +26,8 @@ class MatrixExponentialForecaster(MatrixForecaster):
 
     A round takes time proportional to N M. It replaces exp by a polynomial that is
     accurate on ``interval``, a pair (low, high) that holds every eigenvalue of S.
+    Once S has stood still for min(N, M) rounds, all cells are scored in one go, and
+    rounds are free until it moves.
 
     Parameters
     ----------
@@ -75,6 +71,8 @@ class MatrixExponentialForecaster(MatrixForecaster):
         self._most_updates = 0.0
         self._seen = [0] * self._size
         self._trace_bound = float(self._size)
+        self._still = 0  # rounds since S last moved
+        self._table: np.ndarray | None = None  # every score, while it stands still
         self.interval = (0.0, 0.0)
         self._fit_polynomial()
 
@@ -109,6 +107,14 @@ class MatrixExponentialForecaster(MatrixForecaster):
         return regret / rounds + self.tol / 2
 
     def _score(self, row: int, column: int) -> float:
+        if self._still < min(self.shape):
+            return self._one_score(row, column)
+        if self._table is None:
+            upper, lower = np.split(self._diagonal, self.shape[:1])
+            self._table = _corner(self._series, upper, self._block, lower)
+        return float(self._table[row, column])
+
+    def _one_score(self, row: int, column: int) -> float:
         """Sum c_k Z^k[i, j], where Z is S with its interval mapped to [-1, 1].
 
         Z^(k + l)[i, j] is the inner product of Z^k e_i and Z^l e_j. Walking from both
@@ -137,7 +143,9 @@ class MatrixExponentialForecaster(MatrixForecaster):
         for end in ends:
             self._seen[end] += 1
         if label * score >= 1:
+            self._still += 1
             return
+        self._still, self._table = 0, None
         self._signs[row, column] = label
         self._block[row, column] = label * self.eta / self._radius
         for end in ends:
@@ -169,34 +177,12 @@ class MatrixExponentialForecaster(MatrixForecaster):
         height = self._gain * math.exp(high)
         dtype = _precision(height, self.tol)
         # Three quarters of the tolerance go to truncation, and the rest to rounding.
-        series = _exp_series(self._radius, 0.75 * self.tol / height)
-        k = np.arange(len(series))
-        steps = max(2, len(series) // 2 + 1)
+        self._series = height * _exp_series(self._radius, 0.75 * self.tol / height)
+        k = np.arange(len(self._series))
+        steps = max(2, k.size // 2 + 1)
         self._weights = np.zeros((steps, steps))
-        self._weights[k // 2, k - k // 2] = height * series
+        self._weights[k // 2, k - k // 2] = self._series
         # BLAS multiplies two single rows faster than one matrix of two rows.
         self._walk: np.ndarray = np.zeros((steps, 2, 1, self._size), dtype)
         self._block: np.ndarray = (self.eta / self._radius * self._signs).astype(dtype)
         self._diagonal: np.ndarray = self._scaled_diagonal(self._updates).astype(dtype)
-
-
-def _exp_series(radius: float, error: float) -> np.ndarray:
-    """Coefficients of a polynomial within ``error`` of exp(radius (x - 1)) on [-1, 1].
-
-    The Chebyshev coefficients are Bessel functions, and |T_k| <= 1 bounds the tail.
-    """
-    terms = 2 * special.ive(np.arange(2 * math.ceil(radius) + 40), radius)
-    terms[0] /= 2
-    tails = np.cumsum(terms[::-1])[::-1]
-    return chebyshev.cheb2poly(terms[: max(1, np.count_nonzero(tails > error))])
-
-
-def _precision(height: float, tol: float) -> type:
-    """The faster float whose rounding error at ``height`` is at most tol / 4."""
-    for dtype in (np.float32, np.float64):
-        if height * np.finfo(dtype).eps <= tol / 4:
-            return dtype
-    raise NotConverged(
-        f"tol = {tol:g} is finer than double precision can give for "
-        f"scores of size up to {height:.3g}; raise it, or lower b"
-    )

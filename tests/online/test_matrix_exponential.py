@@ -47,6 +47,21 @@ def test_stays_accurate_late_in_a_long_game():
     np.testing.assert_allclose(means, exact.clip(-1, 1), atol=0.01)
 
 
+@pytest.mark.parametrize("tol", [1e-2, 1e-8])
+@pytest.mark.parametrize("shape", [(30, 8), (8, 30), (16, 16)])
+def test_stays_accurate_through_a_long_pause_and_the_surprise_that_ends_it(shape, tol):
+    cells = np.random.default_rng(3).permutation(list(np.ndindex(shape)))
+    forecaster = MatrixExponentialForecaster(shape, 200, tol=tol)
+    gain = 400 / sum(shape) * np.tanh(forecaster.eta) / forecaster.eta
+    tabled = []
+    for left, (i, j) in reversed(list(enumerate(cells))):
+        exact = gain * expm(forecaster.exponent())[i, shape[0] + j]
+        assert forecaster._score(i, j) == pytest.approx(exact, abs=tol)  # No clipping.
+        tabled.append(forecaster._table is not None)
+        forecaster.update(i, j, -1 if left == 50 else 1)
+    assert tabled[-51:-49] == [True, False]
+
+
 @pytest.mark.parametrize("b", [1e-3, 12])
 def test_the_interval_always_holds_the_spectrum(b):
     forecaster = MatrixExponentialForecaster((12, 12), b, tol=1e-9)
