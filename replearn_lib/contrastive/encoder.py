@@ -1,6 +1,7 @@
 """Learn a vector for each movie, so that two halves of a user's ratings agree."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
 import numpy as np
@@ -123,12 +124,14 @@ class ContrastiveEncoder(_EncoderOfCounts):
         require_memory(f"{movies.size:,} vectors of length {d:,}", 56 * movies.size * d)
         rng = np.random.default_rng(self.rng)
 
-        def on_a_new_batch(W: np.ndarray) -> tuple[float, np.ndarray]:
-            batch = users[rng.integers(users.shape[0], size=size)]
-            return _loss_and_gradient(W, _deal(batch, rng), loss, K)
+        def new_batch() -> sparse.coo_array:
+            return _deal(users[rng.integers(users.shape[0], size=size)], rng)
 
         start = rng.normal(scale=0.1, size=(movies.size, d))
-        self.vectors_, self.loss_curve_ = _adam(on_a_new_batch, start, steps, rate)
+        batches = _one_ahead(new_batch, steps)
+        self.vectors_, self.loss_curve_ = _adam(
+            lambda W: _loss_and_gradient(W, next(batches), loss, K), start, steps, rate
+        )
         self.movies_, self._n_features_out = movies, d
         return self
 
@@ -159,6 +162,18 @@ def _with_two_views(X: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
             f"(n_samples = {X.shape[0]}, n_features = {X.shape[1]})"
         )
     return drop_unrated(X[enough])
+
+
+def _one_ahead(
+    draw: Callable[[], sparse.coo_array], count: int
+) -> Iterator[sparse.coo_array]:
+    """``count`` draws, in order. A thread makes each while the last is in use."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(draw)
+        for _ in range(count - 1):
+            ready, coming = coming.result(), thread.submit(draw)
+            yield ready
+        yield coming.result()
 
 
 def _loss_and_gradient(
