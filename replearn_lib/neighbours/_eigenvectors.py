@@ -16,6 +16,7 @@ from replearn_lib.parameters import NotConverged
 
 _LARGEST_DENSE = 200
 _ROUNDING = 1e-12
+_SINGLE_PRECISION = 1e-3  # The finest tolerance that is left to float32.
 
 _Symmetric: TypeAlias = sparse.sparray | LinearOperator
 
@@ -29,20 +30,28 @@ def _leading_vectors(
         return linalg.eigh(matrix @ np.eye(n))[1][:, ::-1][:, :count]
     # A child generator, so that later draws do not depend on the number of restarts.
     (child,) = rng.spawn(1)
+    # Time goes on reading memory: take half the bytes if tol allows, and by columns.
+    dtype = np.float32 if tol >= _SINGLE_PRECISION else np.float64
+    rough = matrix.T.astype(dtype) if sparse.issparse(matrix) else matrix
     # ARPACK's tolerance is relative, and cannot be met at the common eigenvalue 0.
-    raised = LinearOperator(matrix.shape, lambda x: matrix @ x + x, dtype=float)
-    values, vectors = _lanczos(raised, count, child, tol / 2)
-    values -= 1
+    raised = LinearOperator(matrix.shape, lambda x: rough @ x + x, dtype=dtype)
+    values, vectors = _best_in_span(matrix, _lanczos(raised, count, child, tol / 2)[1])
     scale = max(1.0, values[0])
     for _ in range(2 * count):
         rest = _remainder(matrix, vectors, values[-1], scale)
         (top,), missed = _lanczos(rest, 1, child, tol)
         if top <= 1 + max(tol, _ROUNDING):
             return vectors
-        basis = np.linalg.qr(np.hstack([vectors, missed]))[0]
-        values, rotation = linalg.eigh(basis.T @ (matrix @ basis))
-        values, vectors = values[:0:-1], basis @ rotation[:, :0:-1]
+        values, vectors = _best_in_span(matrix, np.hstack([vectors, missed]))
+        values, vectors = values[:count], vectors[:, :count]
     raise NotConverged(f"the eigenvalues did not settle to tol = {tol}")
+
+
+def _best_in_span(matrix: _Symmetric, V: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The eigenpairs of the matrix restricted to the span of V, largest first."""
+    basis = np.linalg.qr(V.astype(float))[0]
+    values, rotation = linalg.eigh(basis.T @ (matrix @ basis))
+    return values[::-1], basis @ rotation[:, ::-1]
 
 
 def _remainder(
@@ -71,8 +80,6 @@ def _lanczos(
     # Before scipy 1.17, restarts draw on ARPACK's own generator, which takes no seed.
     seed = {"rng": rng} if "rng" in signature(eigsh).parameters else {}
     try:
-        values, vectors = eigsh(matrix, count, which="LA", v0=start, tol=tol, **seed)
+        return eigsh(matrix, count, which="LA", v0=start, tol=tol, **seed)
     except ArpackError as error:
         raise NotConverged(f"the eigenvectors did not reach tol = {tol}") from error
-    order = np.argsort(-values)
-    return values[order], vectors[:, order]

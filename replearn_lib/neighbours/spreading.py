@@ -7,6 +7,7 @@ Both methods return scores, nodes by genres; ``voting.best_at_random`` picks win
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
+from sklearn.utils.extmath import safe_sparse_dot
 
 from replearn_lib.models.matrices import MatrixLike, as_matrix, drop_unrated
 from replearn_lib.neighbours.spectral import normalised_adjacency
@@ -87,7 +88,8 @@ def centroid_scores(points: MatrixLike, labels: ArrayLike, k: int) -> np.ndarray
     """
     directions = _directions(drop_unrated(as_matrix(points, "points"))[0])
     members = sparse.csr_array(_indicators(labels, directions.shape[0], k).T)
-    return (directions @ _directions(members @ directions).T).toarray()
+    centroids = _directions(members @ directions)
+    return safe_sparse_dot(directions, centroids.T, dense_output=True)
 
 
 def _directions(rows: sparse.csr_array) -> sparse.csr_array:
