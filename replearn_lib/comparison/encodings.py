@@ -25,21 +25,21 @@ CONTRASTIVE_STEPS, MOST_RATINGS_IN_A_BATCH = 100, 200_000
 
 def svd(task: Task, width: int = 1) -> Learner:
     """Project on ``width`` times d leading singular vectors, for d = 2k in [8, 40]."""
-    X, dimensions = _to_factorise(task, width)
+    dimensions, X = _dimensions(task, width), _shared(task)
     encoder = TruncatedSVD(dimensions, n_iter=7, random_state=task.seed).fit(X)
     return _on_codes(encoder.transform(X[task.panel]), task.k)
 
 
 def spectral(task: Task) -> Learner:
     """The eigenmap of the users' overlaps, where an item counts 1 / its raters."""
-    dimensions, raters = _to_factorise(task, 1)[1], np.bincount(task.X.indices)
+    dimensions, raters = _dimensions(task), np.bincount(task.X.indices)
     points = overlap_eigenmap(task.X, 1 / raters, dimensions, task.seed, tol=1e-2)
     return _on_codes(points[task.panel], task.k)
 
 
 def nmf(task: Task) -> Learner:
     """A user's weights on d genres, found by non-negative matrix factorisation."""
-    X, dimensions = _to_factorise(task, 1)
+    dimensions, X = _dimensions(task), _shared(task)
     encoder = NMF(dimensions, tol=1e-3, random_state=task.seed)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         weights = encoder.fit_transform(X)[task.panel]
@@ -61,7 +61,7 @@ def contrastive(task: Task) -> Learner:
     A batch is a tenth of the users, from 256 to 4,096, or fewer if their lists are
     long. These settings were chosen on simulated users.
     """
-    X, dimensions = _to_factorise(task, 1)
+    dimensions, X = _dimensions(task), _shared(task)
     X, lengths = X.sign(), np.diff(X.indptr)
     if not (paired := lengths[lengths > 1]).size:
         raise Degenerate("no user has two items that others rated, to make a pair of")
@@ -85,15 +85,23 @@ def any_encoder(estimator: BaseEstimator, task: Task) -> Learner:
     return _on_codes(codes[task.panel], task.k)
 
 
-def _to_factorise(task: Task, width: int) -> tuple[sparse.csr_array, int]:
-    """Rows of length 1, less the items of one user only; and the rank to look for."""
-    X = normalize(task.X)[:, np.bincount(task.X.indices) > 1]
-    if X.shape[1] < 2:
+def _shared(task: Task) -> sparse.csr_array:
+    """Rows of length 1, less the items of one user only.
+
+    Single precision is quicker, and far finer than the solvers' tolerances.
+    """
+    return normalize(task.X.astype(np.float32))[:, np.bincount(task.X.indices) > 1]
+
+
+def _dimensions(task: Task, width: int = 1) -> int:
+    """The rank to look for, cut down to the numbers of users and of shared items."""
+    shape = task.X.shape[0], int(np.count_nonzero(np.bincount(task.X.indices) > 1))
+    if shape[1] < 2:
         raise Degenerate("fewer than two items were rated by more than one user")
     wanted = width * min(max(2 * task.k, FEWEST_DIMENSIONS), MOST_DIMENSIONS)
-    dimensions = min(wanted, *X.shape)
-    require_memory(f"{dimensions} factors", 32 * (dimensions + 10) * sum(X.shape))
-    return X, dimensions
+    dimensions = min(wanted, *shape)
+    require_memory(f"{dimensions} factors", 32 * (dimensions + 10) * sum(shape))
+    return dimensions
 
 
 def _on_codes(codes: np.ndarray | sparse.csr_array, k: int) -> Learner:

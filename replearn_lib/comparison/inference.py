@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
+from scipy import special
 
 FALSE_ALARM = 0.05
 
@@ -22,7 +22,7 @@ class Estimate(NamedTuple):
 
     def margin(self, miss: float) -> float:
         """The distance that the mean overshoots by with probability ``miss``."""
-        return float(self.error * stats.t.isf(miss, self.freedom))
+        return float(-self.error * special.stdtrit(self.freedom, miss))
 
 
 class Lead(NamedTuple):
@@ -57,17 +57,20 @@ def estimate(credits: np.ndarray, y: np.ndarray, reuse: float) -> Estimate:
     sum of squares, so that a tiny class that happens to agree is not taken as certain.
     The degrees of freedom are Satterthwaite's. All this is approximate.
     """
-    k, J = y.max() + 1, len(credits)
-    scores, parts, freedoms = np.zeros(J), [], []
-    for c in range(k):
-        block = credits[:, y == c]
-        scores += np.nanmean(block, axis=1) / k
-        users = np.nanmean(block[:, ~np.isnan(block).all(axis=0)], axis=0)
-        freedoms.append(max(users.size - 1, 1))
-        parts.append((users.size * users.var() + 1) / freedoms[-1] / users.size / k**2)
-    parts.append(scores.var(ddof=1) * (1 / J + reuse))
-    freedom = sum(parts) ** 2 / np.sum(np.square(parts) / [*freedoms, J - 1])
-    return Estimate(float(scores.mean()), float(np.sqrt(sum(parts))), float(freedom))
+    k, J, tested = y.max() + 1, len(credits), ~np.isnan(credits)
+    earned, members = np.where(tested, credits, 0), np.eye(k)[y]
+    scores = np.mean((earned @ members) / (tested @ members), axis=1)
+
+    ever = tested.any(axis=0)
+    users, classes = earned.sum(axis=0)[ever] / tested.sum(axis=0)[ever], y[ever]
+    n = np.bincount(classes)
+    deviations = users - (np.bincount(classes, users) / n)[classes]
+    freedoms = np.maximum(n - 1, 1)
+    v = (np.bincount(classes, deviations**2) + 1) / freedoms
+
+    parts = np.append(v / n / k**2, scores.var(ddof=1) * (1 / J + reuse))
+    freedom = parts.sum() ** 2 / np.sum(parts**2 / np.append(freedoms, J - 1))
+    return Estimate(float(scores.mean()), float(np.sqrt(parts.sum())), float(freedom))
 
 
 def find_lead(
