@@ -2,9 +2,11 @@
 
 Lanczos iteration sees an eigenspace only through its starting vector, so it can find
 a repeated eigenvalue once and fill up with smaller ones. Its answer is therefore
-checked from a new start, in the directions that it left out.
+checked from a new start, in the directions that it left out. That start is random, so
+the check can still miss a repeat, though rarely.
 """
 
+from contextlib import suppress
 from inspect import signature
 from typing import TypeAlias
 
@@ -16,7 +18,7 @@ from replearn_lib.parameters import NotConverged
 
 _LARGEST_DENSE = 200
 _ROUNDING = 1e-12
-_SINGLE_PRECISION = 1e-3  # The finest tolerance that is left to float32.
+_SINGLE_PRECISION = 5e-4  # The finest tolerance that is left to float32.
 
 _Symmetric: TypeAlias = sparse.sparray | LinearOperator
 
@@ -30,12 +32,7 @@ def _leading_vectors(
         return linalg.eigh(matrix @ np.eye(n))[1][:, ::-1][:, :count]
     # A child generator, so that later draws do not depend on the number of restarts.
     (child,) = rng.spawn(1)
-    # Time goes on reading memory: take half the bytes if tol allows, and by columns.
-    dtype = np.float32 if tol >= _SINGLE_PRECISION else np.float64
-    rough = matrix.T.astype(dtype) if sparse.issparse(matrix) else matrix
-    # ARPACK's tolerance is relative, and cannot be met at the common eigenvalue 0.
-    raised = LinearOperator(matrix.shape, lambda x: rough @ x + x, dtype=dtype)
-    values, vectors = _best_in_span(matrix, _lanczos(raised, count, child, tol / 2)[1])
+    values, vectors = _best_in_span(matrix, _first_guess(matrix, count, child, tol / 2))
     scale = max(1.0, values[0])
     for _ in range(2 * count):
         rest = _remainder(matrix, vectors, values[-1], scale)
@@ -45,6 +42,24 @@ def _leading_vectors(
         values, vectors = _best_in_span(matrix, np.hstack([vectors, missed]))
         values, vectors = values[:count], vectors[:, :count]
     raise NotConverged(f"the eigenvalues did not settle to tol = {tol}")
+
+
+def _first_guess(
+    matrix: _Symmetric, count: int, rng: np.random.Generator, tol: float
+) -> np.ndarray:
+    """Lanczos's vectors. Single precision takes about two thirds of the time."""
+
+    def in_precision(dtype: type) -> np.ndarray:
+        # The transpose is the same matrix, stored in the order that multiplies faster.
+        A = matrix.T.astype(dtype) if sparse.issparse(matrix) else matrix
+        # ARPACK's tolerance is relative, and cannot be met at the common eigenvalue 0.
+        raised = LinearOperator(A.shape, lambda x: A @ x + x, dtype=dtype)
+        return _lanczos(raised, count, rng, tol)[1]
+
+    if tol >= _SINGLE_PRECISION:
+        with suppress(NotConverged):  # It can stall if few eigenvalues are distinct.
+            return in_precision(np.float32)
+    return in_precision(np.float64)
 
 
 def _best_in_span(matrix: _Symmetric, V: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -138,6 +138,16 @@ def test_every_repeat_of_an_eigenvalue_is_found(name, count, tol):
         assert residuals.max() <= 3 * tol * expected[0]
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_graph_on_which_single_precision_stalls(seed):
+    A = np.pad(1 - np.eye(60), (0, 840))  # A clique, one of whose nodes is a hub.
+    A[0, 1:] = A[1:, 0] = 1
+    degrees = A.sum(axis=1)
+    H = np.diag(degrees) - np.sqrt(np.average(degrees - 1, weights=degrees)) * A
+    V = bethe_hessian_map(A, 12, seed)
+    assert np.allclose(H @ V, V * np.linalg.eigvalsh(H)[:12], atol=1)
+
+
 def test_the_heaviest_components_come_first():
     A = linalg.block_diag(*[np.ones((size, size)) for size in (2, 200, 1, 30)])
     assert np.count_nonzero(eigenmap(A, 2, 0), axis=0).tolist() == [200, 30]
