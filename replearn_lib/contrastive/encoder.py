@@ -38,7 +38,7 @@ class ContrastiveEncoder(_EncoderOfCounts):
     ratings afresh into two views, and moves W against the gradient of
     :func:`batch_loss`. The optimiser is Adam, with a step size that falls linearly to
     zero. It takes a fixed number of steps: see ``loss_curve_`` for whether they were
-    enough.
+    enough. A second thread deals the batches, which does not change the result.
 
     X holds counts and may be sparse. Pass 0 or 1 for ratings, and not stars; a fraction
     is rounded up. Only users with two ratings or more are trained on. A movie that none

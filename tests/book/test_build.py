@@ -45,8 +45,7 @@ def book(tmp_path):
 
 
 def build(folder, **variables):
-    command = "from jupyter_book.cli.main import main; main()"
-    return run(folder, "-c", command, "build", ".", "-W", "--keep-going", **variables)
+    return run(folder, "-m", "tools.site", **variables)
 
 
 def run(folder, *arguments, **variables):
@@ -89,12 +88,19 @@ def test_a_lettered_chapter_marks_its_results_and_their_citers_follow(book):
     assert result.returncode == 0, result.stderr
     assert "0 added, 0 changed" in result.stdout
 
-    chapter = read(book / "chapters/E_new.ipynb")
-    chapter.cells[0].source += "\n\n```{prf:remark}\n:label: first\nEarlier.\n```"
-    nbformat.write(chapter, book / "chapters/E_new.ipynb")
-    result = build(book, REPLEARN_STORED="1")
-    assert result.returncode == 0, result.stderr
-    assert "0 added, 1 changed" in result.stdout
+    def page_after_adding(text):
+        chapter = read(book / "chapters/E_new.ipynb")
+        chapter.cells[0].source += f"\n\n{text}"
+        nbformat.write(chapter, book / "chapters/E_new.ipynb")
+        result = build(book, REPLEARN_STORED="1")
+        assert result.returncode == 0, result.stderr
+        assert "0 added, 1 changed" in result.stdout
+        return (book / "_build/html/chapters/E_new.html").read_text(encoding="utf-8")
+
+    page = page_after_adding("Words that move no number.")
+    assert "move no number" in page and "Theorem E.1" in page and "Fig. E.1" in page
+
+    page_after_adding("```{prf:remark}\n:label: first\nEarlier.\n```")
     assert "Theorem E.2" in (book / "_build/html/slides/E_new.html").read_text("utf-8")
     assert "Theorem E.2" in (book / "_build/html/chapters/citer.html").read_text(
         "utf-8"

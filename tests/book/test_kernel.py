@@ -6,11 +6,13 @@ import subprocess
 import sys
 
 import nbformat
+import psutil
 import pytest
 from nbclient import NotebookClient
 from nbformat import v4
 
 from tools.course.assessment import assess
+from tools.head_start import head_start
 from tools.notebooks import ROOT, execute
 
 FIRST_CELL = "import matplotlib.pyplot, replearn_lib"
@@ -53,6 +55,23 @@ def test_the_build_keeps_only_a_chapters_own_output(tmp_path, capfd):
     assert (defined, first) == ("set()\n", "")
     assert "UserWarning: my own" in own
     assert "without encryption" not in capfd.readouterr().err
+
+
+def kernels_in(folder):
+    children = psutil.Process().children()
+    return [c.pid for c in children if c.status() != "zombie" and c.cwd() == folder]
+
+
+@pytest.mark.parametrize("runs", [0, 2])
+def test_a_kernel_with_a_head_start_serves_once_and_is_stopped(tmp_path, runs, capfd):
+    path = tmp_path / "chapter.ipynb"
+    nbformat.write(notebook_of("import os; print(os.getpid())"), path)
+    with head_start(tmp_path):
+        (early,) = kernels_in(str(tmp_path))
+        used = [int(*texts(execute(path))) for _ in range(runs)]
+    assert [pid == early for pid in used] == [True, False][:runs]
+    assert kernels_in(str(tmp_path)) == []
+    assert "Traceback" not in capfd.readouterr().err
 
 
 def test_nbval_fails_only_a_chapters_own_warning(tmp_path):

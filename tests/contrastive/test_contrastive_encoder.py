@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 from scipy import optimize, sparse
@@ -109,6 +111,22 @@ def test_the_seed_decides_the_result():
         ContrastiveEncoder(steps=3, rng=seed).fit_transform(X) for seed in (1, 1, 2)
     )
     assert np.array_equal(first, again) and not np.allclose(first, other)
+
+
+@pytest.mark.parametrize("steps", [1, 7])
+def test_dealing_ahead_changes_no_draw_and_leaves_no_thread(steps, monkeypatch):
+    def fit():
+        rng = np.random.default_rng(0)
+        return ContrastiveEncoder(steps=steps, rng=rng).fit(X).vectors_, rng.random()
+
+    threads = set(threading.enumerate())
+    ahead = fit()
+    assert set(threading.enumerate()) <= threads
+    monkeypatch.setattr(
+        "replearn_lib.contrastive.encoder._one_ahead",
+        lambda draw, count: (draw() for _ in range(count)),
+    )
+    np.testing.assert_equal(fit(), ahead)
 
 
 def test_a_huge_catalogue_unseen_movies_and_empty_users():
