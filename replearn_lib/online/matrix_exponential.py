@@ -9,6 +9,8 @@ from replearn_lib.online._polynomial import _corner, _exp_series, _precision
 from replearn_lib.online.game import MatrixForecaster
 from replearn_lib.parameters import require_integer, require_memory, require_positive
 
+_LARGEST_TABLE = 2000 * 2000  # Scoring every cell takes about 100 bytes for each.
+
 
 class MatrixExponentialForecaster(MatrixForecaster):
     """Forecast from one entry of exp(S), for a symmetric S indexed by users and movies.
@@ -26,8 +28,8 @@ class MatrixExponentialForecaster(MatrixForecaster):
 
     A round takes time proportional to N M. It replaces exp by a polynomial that is
     accurate on ``interval``, a pair (low, high) that holds every eigenvalue of S.
-    Once S has stood still for min(N, M) rounds, all cells are scored in one go, and
-    rounds are free until it moves.
+    Once S has stood still for min(N, M) rounds, a table of up to four million cells is
+    scored in one go, and rounds are free until S moves.
 
     Parameters
     ----------
@@ -107,7 +109,7 @@ class MatrixExponentialForecaster(MatrixForecaster):
         return regret / rounds + self.tol / 2
 
     def _score(self, row: int, column: int) -> float:
-        if self._still < min(self.shape):
+        if self._still < min(self.shape) or self._signs.size > _LARGEST_TABLE:
             return self._one_score(row, column)
         if self._table is None:
             upper, lower = np.split(self._diagonal, self.shape[:1])

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.linalg import expm
 
+from replearn_lib.online import matrix_exponential
 from replearn_lib.online.game import play
 from replearn_lib.online.matrix_exponential import MatrixExponentialForecaster
 from replearn_lib.parameters import NotConverged
@@ -60,6 +61,19 @@ def test_stays_accurate_through_a_long_pause_and_the_surprise_that_ends_it(shape
         tabled.append(forecaster._table is not None)
         forecaster.update(i, j, -1 if left == 50 else 1)
     assert tabled[-51:-49] == [True, False]
+
+
+def test_a_table_too_large_to_score_at_once_plays_the_same_game(monkeypatch):
+    def played():
+        forecaster = MatrixExponentialForecaster((6, 24), 30, tol=1e-9)
+        game = play(forecaster, list(np.ndindex(6, 24)), np.ones(144))
+        return game.means, forecaster._table
+
+    means, table = played()
+    monkeypatch.setattr(matrix_exponential, "_LARGEST_TABLE", 143)
+    singly, no_table = played()
+    assert table is not None and no_table is None
+    np.testing.assert_allclose(singly, means, atol=1e-9)
 
 
 @pytest.mark.parametrize("b", [1e-3, 12])
