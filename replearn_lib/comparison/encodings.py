@@ -25,7 +25,7 @@ CONTRASTIVE_STEPS, MOST_RATINGS_IN_A_BATCH = 100, 200_000
 
 def svd(task: Task, width: int = 1) -> Learner:
     """Project on ``width`` times d leading singular vectors, for d = 2k in [8, 40]."""
-    dimensions, X = _dimensions(task, width), _shared(task)
+    dimensions, X = _dimensions(task, width), _unit_rows(task)
     encoder = TruncatedSVD(dimensions, n_iter=7, random_state=task.seed).fit(X)
     return _on_codes(encoder.transform(X[task.panel]), task.k)
 
@@ -39,7 +39,7 @@ def spectral(task: Task) -> Learner:
 
 def nmf(task: Task) -> Learner:
     """A user's weights on d genres, found by non-negative matrix factorisation."""
-    dimensions, X = _dimensions(task), _shared(task)
+    dimensions, X = _dimensions(task), _unit_rows(task)
     encoder = NMF(dimensions, tol=1e-3, random_state=task.seed)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         weights = encoder.fit_transform(X)[task.panel]
@@ -61,7 +61,7 @@ def contrastive(task: Task) -> Learner:
     A batch is a tenth of the users, from 256 to 4,096, or fewer if their lists are
     long. These settings were chosen on simulated users.
     """
-    dimensions, X = _dimensions(task), _shared(task)
+    dimensions, X = _dimensions(task), _unit_rows(task)
     X, lengths = X.sign(), np.diff(X.indptr)
     if not (paired := lengths[lengths > 1]).size:
         raise Degenerate("no user has two items that others rated, to make a pair of")
@@ -85,17 +85,22 @@ def any_encoder(estimator: BaseEstimator, task: Task) -> Learner:
     return _on_codes(codes[task.panel], task.k)
 
 
-def _shared(task: Task) -> sparse.csr_array:
+def _shared_items(task: Task) -> np.ndarray:
+    """The columns that more than one user rated."""
+    return np.flatnonzero(np.bincount(task.X.indices) > 1)
+
+
+def _unit_rows(task: Task) -> sparse.csr_array:
     """Rows of length 1, less the items of one user only.
 
     Single precision is quicker, and far finer than the solvers' tolerances.
     """
-    return normalize(task.X.astype(np.float32))[:, np.bincount(task.X.indices) > 1]
+    return normalize(task.X.astype(np.float32))[:, _shared_items(task)]
 
 
 def _dimensions(task: Task, width: int = 1) -> int:
     """The rank to look for, cut down to the numbers of users and of shared items."""
-    shape = task.X.shape[0], int(np.count_nonzero(np.bincount(task.X.indices) > 1))
+    shape = task.X.shape[0], _shared_items(task).size
     if shape[1] < 2:
         raise Degenerate("fewer than two items were rated by more than one user")
     wanted = width * min(max(2 * task.k, FEWEST_DIMENSIONS), MOST_DIMENSIONS)
